@@ -168,6 +168,16 @@ def test_sweeps_side_by_side_do_each_thing_once(bed):
     assert bed.history() == ["silent raised escalated"]
 
 
+def test_one_sweep_reaches_every_wearer_who_falls_silent(bed, monkeypatch):
+    monkeypatch.setattr(watch, "AT_ONCE", 2)
+    wearers = [bed.patient, *(bed.rig.wearer(bed.now_us)[0] for _ in range(4))]
+    for escalation in (0, 1):
+        bed.wait(200)
+        assert sorted(bed.open("patient_id", "kind", "escalation")) == [
+            (p, "silent", escalation) for p in wearers
+        ]
+
+
 @sqlite_only
 def test_a_device_that_never_sends_is_given_time_to_be_put_on(bed):
     bed.wait(119)

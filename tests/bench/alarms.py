@@ -77,11 +77,6 @@ def polls(db, nurse, name):
     }
 
 
-def raise_all(db):
-    while watch.sweep(db):
-        pass
-
-
 def main():
     with tempfile.TemporaryDirectory() as folder:
         db = Database.open(Path(folder))
@@ -91,7 +86,7 @@ def main():
         metrics = {"batch_us": batch_us(db), **polls(db, nurse, "calm")}
         with db.write() as connection:
             connection.execute(update(tables.twins).values(last_us=now_us() - HOUR_US // 2))
-        metrics["raise_all_silent_ms"] = milliseconds(lambda: raise_all(db), 1)
+        metrics["raise_all_silent_ms"] = milliseconds(lambda: watch.sweep(db), 1)
         metrics |= polls(db, nurse, "all_silent")
         db.close()
     report("alarms", metrics)

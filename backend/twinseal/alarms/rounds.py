@@ -19,13 +19,17 @@ class Rounds(Chores):
         self._db, self._courier = db, courier
         self.add(
             "the alarms could not be swept",
-            lambda: _BUSY_S if watch.sweep(db) else _SWEEP_S,
+            self._sweep,
             first_s=LATE_US / SECOND_US,  # after a restart, gateways get as long as any late data does
         )
         if courier:
             self.add(
                 "the alarms could not be delivered", lambda: _BUSY_S if courier.deliver(db) else _DELIVER_S
             )
+
+    def _sweep(self) -> float:
+        watch.sweep(self._db)
+        return _SWEEP_S
 
     def start(self) -> None:
         webhook.switch(self._db, on=self._courier is not None)

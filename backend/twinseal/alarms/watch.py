@@ -1,13 +1,15 @@
 """What only the passing of time shows: data that does not come, and alarms that nobody answers.
 
-Any number of processes may sweep. A sweep that finds work takes the log's head and looks again.
+Any number of processes may sweep. A sweep that finds work takes the log's head, and looks again at the
+patients concerned.
 """
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, or_, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, bindparam, func, or_, select
 
 from twinseal.alarms.conditions import Condition
 from twinseal.alarms.kinds import LATE_US, MINUTE_US, OUTAGES, Kind
@@ -23,7 +25,10 @@ from twinseal.store.model import Verdict
 
 FIRST_DATA_US = 2 * MINUTE_US  # to put a device on
 STUCK_US = 10 * MINUTE_US  # before the station hears of an FHE job that cannot go on
-_AT_ONCE = 100  # ingest waits meanwhile
+AT_ONCE = 100  # patients; ingest waits meanwhile
+_BETWEEN_S = 0.02
+
+_Change = Callable[[Ledger], None]
 
 
 def _latest(verdict: Verdict) -> ColumnElement[int]:
@@ -56,46 +61,55 @@ _UNMONITORED = (
 )
 _IS_OUTAGE = alarms.c.kind.in_([kind.value for kind in OUTAGES])
 _OUTAGES = LASTING.where(_IS_OUTAGE)
-_UNSEEN = LASTING.outerjoin(twins, twins.c.patient_id == alarms.c.patient_id).where(
-    ~_IS_OUTAGE, _LAST_US < _LATE, state.seen_us < _LATE
+_UNSEEN = (
+    LASTING.add_columns(_LAST_US.label("last_us"))
+    .outerjoin(twins, twins.c.patient_id == alarms.c.patient_id)
+    .where(~_IS_OUTAGE, _LAST_US < _LATE, state.seen_us < _LATE)
 )
-_UNANSWERED = ALARMS.where(OPEN, state.escalate_us <= _NOW).order_by(alarms.c.priority).limit(_AT_ONCE)
+_UNANSWERED = ALARMS.where(OPEN, state.escalate_us <= _NOW).order_by(alarms.c.priority)
 
 
-def sweep(db: Database) -> bool:
-    """Whether more work is waiting."""
+def sweep(db: Database) -> None:
     with db.read() as connection:
-        if not any(_work(connection, now_us())):
-            return False
-    with journal(db) as log:
-        ledger, work = Ledger(log), list(islice(_work(log.connection, log.time_us), _AT_ONCE))
-        for change in work:
-            change(ledger)
-    return len(work) == _AT_ONCE
+        concerned = list(dict.fromkeys(patient for patient, _ in _work(connection, now_us())))
+    for first in range(0, len(concerned), AT_ONCE):
+        if first:
+            time.sleep(_BETWEEN_S)
+        with journal(db) as log:
+            ledger = Ledger(log)
+            for _, change in _work(log.connection, log.time_us, concerned[first : first + AT_ONCE]):
+                change(ledger)
 
 
-def _work(connection: Connection, now: int) -> Iterator[Callable[[Ledger], None]]:
-    times = {"now": now, "late": now - LATE_US, "new": now - FIRST_DATA_US}
-    for alarm in connection.execute(_UNANSWERED, times).all():
-        yield partial(Ledger.escalate, alarm=alarm)
-    outages = _outages(connection, times)
-    for alarm in connection.execute(_OUTAGES).all():
+def _work(connection: Connection, now: int, only: list[int] | None = None) -> Iterator[tuple[int, _Change]]:
+    """The changes that are due, each with its patient."""
+
+    def rows(query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
+        query = query.where(query.selected_columns.patient_id.in_(only)) if only else query
+        return connection.execute(
+            query, {"now": now, "late": now - LATE_US, "new": now - FIRST_DATA_US}
+        ).all()
+
+    for alarm in rows(_UNANSWERED):
+        yield alarm.patient_id, partial(Ledger.escalate, alarm=alarm)
+    outages = _outages(connection, rows(_UNMONITORED), now)
+    for alarm in rows(_OUTAGES):
         if outages.pop((alarm.patient_id, alarm.kind), None) is None:
-            yield partial(Ledger.end, alarm=alarm, end_us=now)
+            yield alarm.patient_id, partial(Ledger.end, alarm=alarm, end_us=now)
     for (patient, kind), start_us in outages.items():
-        yield partial(
-            Ledger.raise_alarm, patient=patient, condition=Condition(kind, start_us, now), past=False
-        )
+        condition = Condition(kind, start_us, now)
+        yield patient, partial(Ledger.raise_alarm, patient=patient, condition=condition, past=False)
     # With no data, nothing can be said to be going on. The outage's own alarm takes over.
-    for alarm in connection.execute(_UNSEEN.add_columns(_LAST_US.label("last_us")), times).all():
-        yield partial(Ledger.end, alarm=alarm, end_us=max(alarm.seen_us, alarm.last_us))
+    for alarm in rows(_UNSEEN):
+        yield alarm.patient_id, partial(Ledger.end, alarm=alarm, end_us=max(alarm.seen_us, alarm.last_us))
 
 
-def _outages(connection: Connection, times: dict[str, int]) -> dict[tuple[int, Kind], int]:
+def _outages(
+    connection: Connection, unmonitored: Sequence[Row[*tuple[Any, ...]]], now: int
+) -> dict[tuple[int, Kind], int]:
     """Since when each wearer has had no current data, by its cause."""
     found = {}
-    unmonitored = connection.execute(_UNMONITORED, times).all()
-    held_up = _held_up(connection, [worn.device_id for worn in unmonitored if worn.deferred], times["now"])
+    held_up = _held_up(connection, [worn.device_id for worn in unmonitored if worn.deferred], now)
     for worn in unmonitored:
         if worn.barred:
             kind = Kind.QUARANTINE
@@ -109,7 +123,7 @@ def _outages(connection: Connection, times: dict[str, int]) -> dict[tuple[int, K
             kind = Kind.UNCHECKED
         else:
             kind = Kind.REJECTED if worn.rejected > worn.accepted else Kind.SILENT
-        since_us = worn.last_us if worn.barred or worn.last_us < times["late"] else worn.judged_us
+        since_us = worn.last_us if worn.barred or worn.last_us < now - LATE_US else worn.judged_us
         found[worn.patient_id, kind] = max(worn.start_us, since_us)
     return found
 
