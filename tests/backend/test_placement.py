@@ -1,4 +1,5 @@
 import pytest
+from sqlalchemy import event
 
 from tests.backend.rig import S, Wearable
 from twinseal.db import tables
@@ -131,3 +132,23 @@ def test_later_epochs_cannot_be_dated_into_a_twins_past(rig, together):
 
     wearable.start_us -= 4 * S  # a gateway sets its clock right
     assert rig.upload(wearable.batch(10))[0]["reason"] == "verified"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_upload_is_judged_by_each_gap_that_it_reaches(rig, order):
+    _, wearable = rig.wearer()
+    first_gap, stored, backdated, second_gap, newest = (wearable.batch(n) for n in (0, 10, 2, 12, 20))
+    rig.send(stored, newest)
+    reasons = [result["reason"] for result in rig.upload(*[backdated, second_gap, first_gap][::order])]
+    assert reasons[::order] == ["implausible_clock", "verified", "verified"]
+
+
+def test_a_backlog_behind_live_data_takes_no_query_for_each_batch(rig):
+    patient, wearable = rig.wearer()
+    *backlog, live = wearable.batches(200)
+    rig.send(live)
+    statements = []
+    event.listen(rig.db.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    rig.send(*backlog)
+    assert 0 < sum("FROM waveforms" in statement for statement in statements) < 10
+    assert len(rig.rows(tables.waveforms, tables.waveforms.c.patient_id == patient)) == 200

@@ -76,11 +76,19 @@ class _Wear(NamedTuple):
     end_us: int
 
 
+class _Gap(NamedTuple):
+    """A span in which no stored batch starts, and the lowest epoch of those after it."""
+
+    from_us: int
+    to_us: int
+    epoch: int | None
+
+
 _NEWEST = select(func.max(waveforms.c.start_us)).where(waveforms.c.patient_id == assignments.c.patient_id)
 _LATER = (waveforms.c.patient_id == bindparam("patient")) & (waveforms.c.start_us > bindparam("after"))
 _NEXT = select(func.min(waveforms.c.start_us)).where(_LATER).correlate(None).scalar_subquery()
 # Epochs grow with time, so the lowest of the later ones is among the next few.
-_LOWEST_LATER_EPOCH = select(func.min(waveforms.c.epoch)).where(
+_GAP = select(_NEXT, func.min(waveforms.c.epoch)).where(
     _LATER, waveforms.c.start_us <= _NEXT + 2 * MAX_SPAN_US, waveforms.c.device_id == bindparam("device")
 )
 _ASSIGNMENTS = (
@@ -102,6 +110,7 @@ class Wearers:
         self._connection = connection
         self._stored_us: dict[int, int] = {}  # when each patient's newest stored batch starts
         self._given: dict[int, tuple[int, int]] = {}  # start and epoch of each device's newest given out here
+        self._gaps: dict[tuple[int, int], _Gap] = {}  # a backlog fills one, and the log is locked meanwhile
         rows = connection.execute(_ASSIGNMENTS, {"devices": list(devices), "since": since_us}).all()
         for newest_us, device, patient, start_us, end_us in rows:
             self._stored_us[patient] = newest_us or 0
@@ -142,9 +151,12 @@ class Wearers:
             return True
         if self._stored_us[patient] <= after_us:
             return False
-        later = {"patient": patient, "device": batch.device_id, "after": after_us}
-        epoch = self._connection.scalar(_LOWEST_LATER_EPOCH, later)
-        return epoch is not None and epoch < batch.epoch
+        gap = self._gaps.get((patient, batch.device_id))
+        if gap is None or not gap.from_us <= after_us < gap.to_us:
+            later = {"patient": patient, "device": batch.device_id, "after": after_us}
+            gap = _Gap(after_us, *self._connection.execute(_GAP, later).one())
+            self._gaps[patient, batch.device_id] = gap
+        return gap.epoch is not None and gap.epoch < batch.epoch
 
 
 def earliest(batches: Iterable[Recording], default: int) -> int:
