@@ -1,10 +1,12 @@
-"""Writing files that must survive a crash and may hold secrets."""
+"""Files that must survive a crash, may hold secrets, or belong to one process at a time."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 
 def write_durably(path: Path, content: bytes, *, mode: int = 0o600, replace: bool = True) -> None:
@@ -35,3 +37,12 @@ def drafted(path: Path, *, mode: int = 0o600, replace: bool = True) -> Iterator[
         os.fsync(directory)
     finally:
         os.close(directory)
+
+
+def try_lock(file: IO[Any] | int, *, shared: bool = False) -> bool:
+    """False if another holds it. The lock lasts until the file is closed."""
+    try:
+        fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,6 +1,5 @@
 """`twinseal audit watch` and `twinseal audit keys`."""
 
-import fcntl
 import os
 import sys
 import time
@@ -13,6 +12,7 @@ import typer
 
 from twinseal.crypto import Trust
 from twinseal.errors import TwinsealError
+from twinseal.files import try_lock
 from twinseal.proof.checkpoint import verifier_keys
 
 if TYPE_CHECKING:
@@ -51,10 +51,8 @@ def watch(
         raise TwinsealError("give a watcher's token with --token-file or TWINSEAL_TOKEN")
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock, closing(Client(url, token.strip(), 0, ca=ca)) as client:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TwinsealError(f"another watcher is already running on {folder}") from None
+        if not try_lock(lock):
+            raise TwinsealError(f"another watcher is already running on {folder}")
         try:
             _keep_looking(Watcher(folder, log, client), every, once)
         except Misbehaved as error:

@@ -1,6 +1,5 @@
 """A server's folder: the ceremony writes it, and one server at a time works in it."""
 
-import fcntl
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from twinseal.errors import TwinsealError
 from twinseal.fhe.engine import SLOTS, Engine
 from twinseal.fhe.ledger import Ledger
 from twinseal.fhe.seat import Seat
+from twinseal.files import try_lock
 
 
 def server_folder(out: Path, seat: int) -> Path:
@@ -43,8 +43,6 @@ class Keys:
 
     def claim(self) -> None:
         """Until this process ends."""
-        try:
-            fcntl.flock(os.open(self.folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TwinsealError(f"another FHE server is using {self.folder}") from None
+        if not try_lock(os.open(self.folder, os.O_RDONLY)):
+            raise TwinsealError(f"another FHE server is using {self.folder}")
         self.jobs.mkdir(mode=0o700, exist_ok=True)

@@ -1,6 +1,5 @@
 """Batches on the gateway's disk, from before their ack until the backend has committed them."""
 
-import fcntl
 import hashlib
 import os
 import shutil
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from twinseal.errors import TwinsealError
-from twinseal.files import write_durably
+from twinseal.files import try_lock, write_durably
 
 DEFAULT_CAPACITY = 1 << 30
 DISK_RESERVE = 32 << 20  # deleting from the spool needs room for its journal
@@ -57,10 +56,8 @@ class Spool:
         with ExitStack() as stack, self._guarded():
             directory = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, directory)
-            try:
-                fcntl.flock(directory, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise SpoolError(f"another gateway is using the spool {folder}") from None
+            if not try_lock(directory):
+                raise SpoolError(f"another gateway is using the spool {folder}")
             if not self._path.exists():
                 write_durably(self._path, b"")  # SQLite gives its journal this file's mode
             self._db = stack.enter_context(closing(sqlite3.connect(self._path, check_same_thread=False)))

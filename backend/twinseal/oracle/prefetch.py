@@ -6,7 +6,6 @@ A file is evidence like any other and is never trusted, so it needs neither a ch
 by rename: any process may read or discard them at any time, and one at a time adds them.
 """
 
-import fcntl
 import re
 import shutil
 import struct
@@ -17,6 +16,7 @@ from typing import NamedTuple
 
 from twinseal.crypto import Evidence, Scheme, format_device
 from twinseal.crypto.names import EPOCHS
+from twinseal.files import try_lock
 
 FILE_BYTES = 68 << 10  # at most, in whole blocks of 4 KiB
 BLOCK_EPOCHS = 4096  # TS_BLOCK_EPOCHS
@@ -82,12 +82,7 @@ class Shelf:
         """Whether this process may `write` and `keep_only` now."""
         self.folder.mkdir(mode=0o700, exist_ok=True)
         with (self.folder / "lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                yield False
-            else:
-                yield True
+            yield try_lock(lock)
 
     def write(self, device: Device, epoch: int, evidence: Evidence) -> None:
         place, draft = self._place(device), self.folder / "draft"

@@ -1,6 +1,5 @@
 """`twinseal serve`."""
 
-import fcntl
 import resource
 import socket
 from pathlib import Path
@@ -19,6 +18,7 @@ from twinseal.db.options import Data, DatabaseUrl
 from twinseal.errors import TwinsealError
 from twinseal.fhe.client import Committee
 from twinseal.fhe.options import AllowInsecureRing
+from twinseal.files import try_lock
 from twinseal.ingest import fhe_job
 from twinseal.ingest.checker import Checker
 from twinseal.ingest.prefetcher import Allowance, Prefetcher
@@ -173,10 +173,8 @@ def serve(
     committee = Committee(fhe_url, token, oracle_ca) if fhe_url else None
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (data / "serve.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, (fcntl.LOCK_SH if redis_url else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TwinsealError(f"another backend is already running on {data}") from None
+        if not try_lock(lock, shared=bool(redis_url)):
+            raise TwinsealError(f"another backend is already running on {data}")
         db = Database.open(data, database_url)
         wire = _wire(db, redis_url, redis_password_file)
         shelf = Shelf(data / "prefetch") if prefetch else None

@@ -1,6 +1,5 @@
 """What must hold before a database is filled from another."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,16 +7,15 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect
 
 from twinseal.errors import TwinsealError
+from twinseal.files import try_lock
 
 
 @contextmanager
 def backend_stopped(data: Path) -> Iterator[None]:
     """Holds the lock that `twinseal serve` takes, so that none starts meanwhile."""
     with (data / "serve.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TwinsealError(f"a backend is running on {data}; stop it first") from None
+        if not try_lock(lock):
+            raise TwinsealError(f"a backend is running on {data}; stop it first")
         yield
 
 

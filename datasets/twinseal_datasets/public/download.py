@@ -1,6 +1,5 @@
 """Fetching a set's files. A file takes its name only once its checksum is right."""
 
-import fcntl
 import hashlib
 import os
 import re
@@ -13,6 +12,7 @@ from urllib.parse import quote
 import httpx
 
 from twinseal.errors import TwinsealError
+from twinseal.files import try_lock
 from twinseal_datasets.public.catalogue import Download, parse_sums
 
 _PLAIN_NAME = re.compile(r"\w[\w .()-]*")
@@ -70,10 +70,8 @@ def reserved(folder: Path) -> Iterator[None]:
     """Two downloads into one folder would append to the same partial files."""
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise DownloadFailed(f"another download into {folder} is running") from None
+        if not try_lock(lock):
+            raise DownloadFailed(f"another download into {folder} is running")
         yield
 
 

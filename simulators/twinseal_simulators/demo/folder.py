@@ -1,6 +1,5 @@
 """The demo's folder: who may use it, and the files that tell other commands where the demo is."""
 
-import fcntl
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from twinseal.crypto.trust import MAX_ORACLES
 from twinseal.errors import TwinsealError
-from twinseal.files import write_durably
+from twinseal.files import try_lock, write_durably
 
 _LOCK = "demo.lock"
 _ORACLES = ("oracle", *(f"oracle-{seat + 1}" for seat in range(MAX_ORACLES)))
@@ -25,12 +24,8 @@ def claim(folder: Path) -> Iterator[None]:
     if not any(folder.iterdir()):
         folder.chmod(0o700)
     with (folder / _LOCK).open("ab") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise TwinsealError(
-                f"another demo is using {folder}; stop it, or choose another with --data"
-            ) from None
+        if not try_lock(lock):
+            raise TwinsealError(f"another demo is using {folder}; stop it, or choose another with --data")
         (folder / "env").unlink(missing_ok=True)
         try:
             yield

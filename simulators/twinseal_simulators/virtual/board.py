@@ -1,6 +1,5 @@
 """A simulated Mega 2560 with the wearable's sensors. Its time passes only when it is told to run."""
 
-import fcntl
 import os
 import struct
 import subprocess
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from twinseal.crypto import Scheme
 from twinseal.errors import TwinsealError
-from twinseal.files import write_durably
+from twinseal.files import try_lock, write_durably
 
 if TYPE_CHECKING:
     from twinseal_simulators.virtual.signals import Signals
@@ -167,7 +166,5 @@ def _created(eeprom: Path) -> Path:
 def _claim(file: int, eeprom: Path) -> None:
     if os.fstat(file).st_size != EEPROM_BYTES:
         raise TwinsealError(f"{eeprom} is not an EEPROM image, which has {EEPROM_BYTES:,} bytes")
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise TwinsealError(f"another virtual wearable is using {eeprom}") from None
+    if not try_lock(file):
+        raise TwinsealError(f"another virtual wearable is using {eeprom}")
