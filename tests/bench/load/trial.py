@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+import os
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +69,13 @@ async def _drive(site, gateways, screen, token):
     return {role: after[role] - before[role] for role in before}
 
 
+def _machine():
+    """The processor seconds that a hypervisor has withheld, and the bytes written to disks."""
+    stolen = int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+    counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
+    return np.array([stolen, int(counters["pgpgout"]) * 1024])
+
+
 def _ms(delays_s, percentile):
     return float(np.percentile(delays_s, percentile, method="higher")) * 1e3
 
@@ -95,7 +104,9 @@ def run(signals, scenario, seconds):
         memory, disk = site.memory_bytes(), site.disk_bytes()
         gc.freeze()
         print(f"{scenario}, for {seconds} s; processes {site.pids}", file=sys.stderr)
+        machine = _machine()
         cpu_s = uvloop.run(_drive(site, gateways, screen, token))
+        stolen_s, written = _machine() - machine
         memory, disk = site.memory_bytes() - memory, site.disk_bytes() - disk
         gc.unfreeze()
     accepted = sum(gateway.accepted for gateway in gateways)
@@ -116,5 +127,7 @@ def run(signals, scenario, seconds):
         "answer_p99_ms": _ms(answered_s, 99),
         "memory_kb_per_patient": memory / 1e3 / count,
         "disk_mb_per_patient_day": disk / 1e6 / max(accepted, 1) * 86_400 / SPAN_S,
+        "written_kb_per_batch": written / 1e3 / max(accepted, 1),
+        "stolen_s": stolen_s,
         "cpu_us_per_batch": sum(cpu_s.values()) * 1e6 / max(accepted, 1),
     } | {f"cpu_us_{role}": spent * 1e6 / max(accepted, 1) for role, spent in cpu_s.items()}
