@@ -19,7 +19,15 @@ MOVED = "moved-to-postgresql"  # a file that `twinseal db move` leaves in the da
 # So that a request is refused, and does not hang, when the server's machine has gone.
 _IMPATIENT = {"connect_timeout": "3", "tcp_user_timeout": "10000", "keepalives_idle": "5"}
 STALL_MS = 5000
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=8000")
+_PRAGMAS = (
+    # Of a new database. Each batch changes a page in every index, and of 4,096 bytes its row wastes half.
+    "page_size=2048",
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "wal_autocheckpoint=16000",
+    "temp_store=MEMORY",  # or copies of changed pages go to /var/tmp, outside the encrypted volume
+)
 
 
 class Database:
@@ -34,7 +42,7 @@ class Database:
             pool_timeout=5,
             pool_pre_ping=not self._sqlite,
         )
-        self._writer = threading.Lock()
+        self._writer, self._next_writer = threading.Lock(), threading.Lock()
         self._shared = False
         self._claim: Connection | None = None
         self.logged = threading.Event()  # set whenever this process has committed log entries
@@ -105,7 +113,7 @@ class Database:
         """A transaction that is durable once the block ends."""
         if self._sqlite:
             # Threads queue on the lock, since SQLite's own wait polls. Other processes meet IMMEDIATE.
-            with self._writer, self.engine.begin() as connection:
+            with self._turn(), self.engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
         else:
@@ -113,6 +121,16 @@ class Database:
                 if self._shared:
                     connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = {STALL_MS}")
                 yield connection
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """With one lock, a job of many transactions would take it again before a waiting thread woke."""
+        with self._next_writer:
+            self._writer.acquire()
+        try:
+            yield
+        finally:
+            self._writer.release()
 
 
 @contextmanager

@@ -148,7 +148,7 @@ class Spool:
             raise SpoolError(f"{self._path} is not a spool of version {_VERSION}")
         self._db.executescript(
             f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            "PRAGMA fullfsync = ON;" + (_SCHEMA if new else "")
+            "PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;" + (_SCHEMA if new else "")
         )
 
     def _count(self) -> None:

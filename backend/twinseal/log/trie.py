@@ -18,7 +18,7 @@ from twinseal.proof.merkle import BadProof
 
 _FEW = 600  # so many chains may be left until the log is locked: a group of batches moves about as many
 _SIGNING = 20  # a new chain counts for so many, since its ticket must be signed
-_ROWS = 4096  # in one transaction, since SQLite has a single writer
+_ROWS = 2048  # in one transaction, since SQLite has a single writer
 
 _MOVED = (
     select(log_chains, log_tickets.c.ticket)
