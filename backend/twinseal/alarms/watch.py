@@ -85,7 +85,9 @@ def _work(connection: Connection, now: int, only: list[int] | None = None) -> It
     """The changes that are due, each with its patient."""
 
     def rows(query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
-        query = query.where(query.selected_columns.patient_id.in_(only)) if only else query
+        patient = query.selected_columns.patient_id
+        if only:  # by the patient's index, the database would walk every alarm that they ever had
+            query = query.where((patient if query is _UNMONITORED else patient + 0).in_(only))
         return connection.execute(
             query, {"now": now, "late": now - LATE_US, "new": now - FIRST_DATA_US}
         ).all()

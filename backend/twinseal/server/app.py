@@ -14,7 +14,6 @@ from twinseal.auth.doorman import Doorman
 from twinseal.auth.provider import Provider
 from twinseal.auth.throttle import Throttle
 from twinseal.db.database import Database
-from twinseal.db.write_back import WriteBack
 from twinseal.ingest.backlog import Turnstile
 from twinseal.ingest.checker import Checker
 from twinseal.ingest.fhe_job import Settings
@@ -39,9 +38,8 @@ _UTC = ZoneInfo("UTC")
 
 @asynccontextmanager
 async def _running(app: FastAPI) -> AsyncIterator[None]:
-    state = app.state
     with ExitStack() as running:
-        for part in (WriteBack(state.db), state.rounds, *state.twin_parts, state.ingest, state.notary):
+        for part in (app.state.rounds, *app.state.twin_parts, app.state.ingest, app.state.notary):
             part.start()
             running.callback(part.stop)
         yield

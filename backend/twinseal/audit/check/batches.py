@@ -6,7 +6,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, exists, func, select
+from sqlalchemy import Connection, Row, Table, exists, func, select, text
 
 from twinseal.audit.check.entries import UNREADABLE
 from twinseal.audit.check.orders import Orders
@@ -14,7 +14,7 @@ from twinseal.audit.check.report import Report
 from twinseal.batch.payload import UnreadablePayload
 from twinseal.bundle.report import FORGED_OR_LIED_ABOUT, name_seats
 from twinseal.crypto import MalformedBatch, Outcome, Verification, Verifier, format_device, split_batch
-from twinseal.db.tables import candidates, fhe_waiting, log_entries, pending, reworks, slots, waveforms
+from twinseal.db.tables import MOVES, candidates, fhe_waiting, log_entries, pending, reworks, slots, waveforms
 from twinseal.errors import TwinsealError
 from twinseal.log import entry
 from twinseal.store import compromise, fhe_evidence, placement, reading, standing
@@ -27,11 +27,11 @@ Verify = Callable[[Sequence[bytes]], Verification]
 _VALID = ("batch.accepted", "batch.conflict")
 _FIELDS = len(waveforms.c) - 1
 _VERDICT, _MOVE = log_entries.alias(), log_entries.alias()
-_MOVES = (
-    select(log_entries.c.batch_id, func.max(log_entries.c.seq).label("seq"))
-    .where(log_entries.c.kind.in_([PLACED, WITHDRAWN]))
-    .group_by(log_entries.c.batch_id)
-    .subquery()
+_LAST_MOVE = (
+    select(func.max(log_entries.c.seq + 0))  # or PostgreSQL may walk the log from its end
+    .where(log_entries.c.batch_id == waveforms.c.id, text(MOVES), log_entries.c.kind.in_([PLACED, WITHDRAWN]))
+    .correlate(waveforms)
+    .scalar_subquery()
 )
 _SAME_SLOT = (candidates.c.device_id == waveforms.c.device_id, candidates.c.epoch == waveforms.c.epoch)
 _BATCHES = (
@@ -48,8 +48,7 @@ _BATCHES = (
         .label("digest"),
     )
     .outerjoin_from(waveforms, _VERDICT, (_VERDICT.c.seq == waveforms.c.id) & _VERDICT.c.kind.in_(_VALID))
-    .outerjoin(_MOVES, _MOVES.c.batch_id == waveforms.c.id)
-    .outerjoin(_MOVE, _MOVE.c.seq == _MOVES.c.seq)
+    .outerjoin(_MOVE, _MOVE.c.seq == _LAST_MOVE)
     .outerjoin(slots, (slots.c.device_id == waveforms.c.device_id) & (slots.c.epoch == waveforms.c.epoch))
     .order_by(waveforms.c.id)
     .execution_options(yield_per=256)
