@@ -12,7 +12,6 @@ from tests.processes import eventually
 from twinseal.db import bulk
 from twinseal.db.database import FILE, Database
 from twinseal.db.tables import pending
-from twinseal.db.write_back import WriteBack
 
 pytestmark = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 SAMPLES = b"a patient's samples " * 100
@@ -31,16 +30,15 @@ def test_no_page_is_copied_to_a_temporary_file(db):
     assert FILE in opened and not [name for name in opened if name.startswith("etilqs_")]
 
 
-def test_the_log_is_copied_back_while_a_writer_is_at_work(db, tmp_path):
-    fill(db)
-    file, copier = tmp_path / "data" / FILE, WriteBack(db)
-    assert file.stat().st_size < 500 * len(SAMPLES)
-    with db.write():
-        copier.start()
-        try:
-            eventually(lambda: file.stat().st_size > 500 * len(SAMPLES))
-        finally:
-            copier.stop()
+def test_a_new_database_wastes_little_room_on_a_batch_and_may_grow_to_terabytes(db):
+    with db.write() as connection:
+        empty = connection.exec_driver_sql("PRAGMA page_count").scalar()
+        bulk.insert(connection, pending, [(n, 0, 0, bytes(2100)) for n in range(500)])
+        size, pages, most = (
+            connection.exec_driver_sql(f"PRAGMA {name}").scalar()
+            for name in ("page_size", "page_count", "max_page_count")
+        )
+    assert (pages - empty) * size < 500 * 2500 and most * size > 7 << 40
 
 
 def test_a_job_of_many_transactions_lets_a_waiting_writer_in(db):

@@ -25,7 +25,9 @@ _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
     "foreign_keys=ON",
-    "wal_autocheckpoint=16000",
+    "max_page_count=4294967294",  # 8 TiB
+    # Short, since writers wait. Before SQLite 3.51.3, a checkpoint beside a writer can lose its commit.
+    "wal_autocheckpoint=3000",
     "temp_store=MEMORY",  # or copies of changed pages go to /var/tmp, outside the encrypted volume
 )
 
