@@ -1,4 +1,4 @@
-import { Button, Center, Table, TextInput } from "@mantine/core";
+import { Button, Center, Table } from "@mantine/core";
 import { Ban, CircleCheck, Hourglass, Plus } from "lucide-react";
 import { useState } from "react";
 import type { Schema } from "../api/client";
@@ -7,6 +7,7 @@ import { Action, Grid } from "../ui/Grid";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
+import { SearchBox } from "../ui/SearchBox";
 import { Status, type State } from "../ui/Status";
 import { LinkDialog } from "./LinkDialog";
 import { useUsers } from "./queries";
@@ -67,15 +68,7 @@ export function UsersPage() {
     </Button>
   );
   const find = (
-    <TextInput
-      size="xs"
-      w={220}
-      type="search"
-      aria-label="Find a user"
-      placeholder="Name, role or team"
-      value={search}
-      onChange={(event) => setSearch(event.target.value)}
-    />
+    <SearchBox label="Find a user" placeholder="Name, role or team" value={search} onChange={setSearch} />
   );
   return (
     <Page title="Users" controls={add}>

@@ -1,4 +1,4 @@
-import { Button, TextInput } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { Plus, Watch } from "lucide-react";
 import { useState } from "react";
@@ -12,6 +12,7 @@ import { Empty } from "../ui/Empty";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
+import { SearchBox } from "../ui/SearchBox";
 import { ShowMore } from "../ui/ShowMore";
 import { DeviceRow, HEADS } from "./DeviceRow";
 import { Disputes } from "./Disputes";
@@ -25,15 +26,11 @@ function DeviceList() {
   const search = params.get("q") ?? "";
   const devices = useDevices(useDebouncedValue(search, 200)[0]);
   const controls = (
-    <TextInput
-      size="xs"
-      w={220}
-      type="search"
-      aria-label="Find a device"
+    <SearchBox
+      label="Find a device"
       placeholder="Id, label or patient"
-      maxLength={200}
       value={search}
-      onChange={(event) => setParams({ q: event.target.value }, { replace: true })}
+      onChange={(q) => setParams({ q }, { replace: true })}
     />
   );
   return (

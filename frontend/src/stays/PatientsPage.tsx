@@ -1,4 +1,4 @@
-import { Anchor, Button, SegmentedControl, Table, TextInput } from "@mantine/core";
+import { Anchor, Button, SegmentedControl, Table } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { Plus, TriangleAlert, Users } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -12,6 +12,7 @@ import { Grid } from "../ui/Grid";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { Panel } from "../ui/Panel";
+import { SearchBox } from "../ui/SearchBox";
 import { ShowMore } from "../ui/ShowMore";
 import { Status } from "../ui/Status";
 import { usePatients, type Patient } from "./queries";
@@ -68,15 +69,11 @@ export function PatientsPage() {
         value={shown}
         onChange={(value) => setParams(value === "Discharged" ? "discharged" : "", { replace: true })}
       />
-      <TextInput
-        size="xs"
-        w={220}
-        type="search"
-        aria-label="Find a patient"
+      <SearchBox
+        label="Find a patient"
         placeholder="Name, record number or bed"
-        maxLength={200}
         value={search}
-        onChange={(event) => setSearch(event.target.value)}
+        onChange={setSearch}
       />
     </>
   );
