@@ -23,7 +23,7 @@ IN_TIME_S = 10  # from the start of an asystole to its alarm
 QUICK_S = 5
 _COMPARED = 64  # twins at most, since each repeats its part of the upload
 _LATER = (429, 503)
-_DECIDING = 2  # batches of a pause that it takes to show an asystole
+_DECIDING = 3  # batches of a pause that it takes to show an asystole
 
 
 def rows(db, query):

@@ -31,7 +31,8 @@ class Ward:
     """Running from the start of its block. At the end, every pause is over and every spool is empty."""
 
     def __init__(self, cluster, folder, *, patients=PATIENTS, gateways=8, backlog_s=0):
-        name, start_us = uuid.uuid4().hex, (now_us() // S - backlog_s) * S
+        # The analysis decides at even seconds. Batches that end at odd ones make its alarms one batch later.
+        name, start_us = uuid.uuid4().hex, ((now_us() // S - backlog_s - 1) | 1) * S
         self.token = cluster.user(f"nurse-{name}", ["admin", "clinician"], [name])
         api, token = cluster.client("api-0", self.token), cluster.user(f"gateway-{name}", ["gateway"])
         with timed("\nadmission"), ThreadPoolExecutor(8) as clerks:
