@@ -41,6 +41,11 @@ def _meets(alarm: Alarm, condition: Condition) -> bool:
     return not ended_before and alarm.start_us < condition.seen_us + reach_us
 
 
+def _is_part(alarm: Alarm, condition: Condition) -> bool:
+    within = condition.start_us <= alarm.seen_us and alarm.start_us <= condition.seen_us
+    return within and alarm.end_us is not None and not alarm.superseded
+
+
 class Ledger:
     def __init__(self, log: Journal) -> None:
         self._log, self._connection, self._now = log, log.connection, log.time_us
@@ -86,6 +91,11 @@ class Ledger:
             self.raise_alarm(patient, condition, past=False)
             for alarm in known:
                 self.supersede(alarm, replaced=True)
+        elif len(parts := [alarm for alarm in known if _is_part(alarm, condition)]) > 1 and past:
+            first, *others = sorted(parts, key=lambda alarm: alarm.start_us)  # a gap had divided it
+            self._follow(first, condition, past)
+            for alarm in others:
+                self.supersede(alarm)
         else:
             self._follow(known[0], condition, past)
 
